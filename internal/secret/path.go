@@ -81,8 +81,10 @@ func CredentialFile(name string) bool {
 	case phrase.Has(looks.SourceTypes, ext), phrase.Has(looks.ProseTypes, ext), ext == ".pub",
 		lex.NamedWith(base, templateWords):
 		return false
-	case envName(base), phrase.Has(credentialNames, base), phrase.Within(credentialDirs, whole),
-		phrase.Ends(credentialPaths, strings.ReplaceAll(whole, " ", "-")): // a list cannot hold "GitHub CLI"
+	case envName(base), phrase.Has(credentialNames, base):
+		return true
+	case len(whole) > len(base)+1 && (phrase.Within(credentialDirs, whole) ||
+		phrase.Ends(credentialPaths, strings.ReplaceAll(whole, " ", "-"))): // a list cannot hold "GitHub CLI"
 		return true
 	case phrase.Ends(credentialTypes, base):
 		return !lex.NamedWith(strings.TrimSuffix(base, ext), publicWords) ||

@@ -72,7 +72,7 @@ func FirstIn(list, s string) string {
 func Within(list, s string) bool { return FirstIn(list, s) != "" }
 
 // between reports whether a place lies outside every word of a list.
-func between(list string, i int) bool { return uint(i) >= uint(len(list)) || list[i] == ' ' }
+func between(list string, i int) bool { return uint(i) >= uint(len(list)) || list[i] <= ' ' }
 
 // EachWithin reports whether s holds a word of each of the lists.
 func EachWithin(lists []string, s string) bool {

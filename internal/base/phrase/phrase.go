@@ -12,34 +12,21 @@ import (
 // ends in a star after other text, as "mkfs.*" does, stands for all that begin with that text.
 // Lexers ask it of every token, so it searches the list without splitting it.
 func Has(list, word string) bool {
-	return word != "" && (hasWhole(list, word) && !strings.ContainsAny(word, " \t\n") || hasStem(list, word))
-}
-
-func hasWhole(list, word string) bool {
-	for at := 0; ; at++ {
-		i := strings.Index(list[at:], word)
+	for at := 0; word != ""; at++ {
+		i := strings.IndexByte(list[at:], word[0])
 		if i < 0 {
-			return false
+			break
 		}
-		at += i
-		if end := at + len(word); (at == 0 || list[at-1] <= ' ') && (end == len(list) || list[end] <= ' ') {
-			return true
+		if at += i; !between(list, at-1) {
+			continue
+		}
+		for n := 0; !between(list, at+n) && n < len(word) && list[at+n] == word[n]; {
+			if n++; n == len(word) && between(list, at+n) || between(list, at+n+1) && strings.HasPrefix(list[at+n:], "*") {
+				return true
+			}
 		}
 	}
-}
-
-func hasStem(list, word string) bool {
-	for {
-		before, after, starred := strings.Cut(list, "*")
-		if !starred {
-			return false
-		}
-		stem := before[strings.LastIndexAny(before, " \t\n")+1:]
-		if stem != "" && (after == "" || after[0] <= ' ') && strings.HasPrefix(word, stem) {
-			return true
-		}
-		list = after
-	}
+	return false
 }
 
 // HasAny reports whether any of the words is in a list.

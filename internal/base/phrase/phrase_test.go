@@ -5,7 +5,8 @@ import "testing"
 func TestHas(t *testing.T) {
 	for word, want := range map[string]bool{
 		"rmdir": true, "rm": true, "*": true, "dir": false, "rmdir rm": false, "": false,
-		"mkfs.xfs": true, "dd": true, "\tdd": false,
+		"mkfs.xfs": true, "dd": true, "\tdd": false, "mkfs.": true, "mkfs": false, "mkfs.*": true,
+		"r": false, "rmd": false, "rmdirs": false, "*x": false, "ddd": false, "rm *": false,
 	} {
 		if got := Has("rmdir rm *\n\tmkfs.*\n\tdd", word); got != want {
 			t.Errorf("%q: got %v", word, got)
