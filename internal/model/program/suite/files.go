@@ -73,9 +73,8 @@ func (r *run) setUpFiles() (files []string) {
 func (r *run) imports(file string) (found []string) {
 	for line := range connection.Lines(r.text(file)) {
 		var stems []string
-		words := strings.Fields(line)
-		if len(words) > 1 && path.Ext(file) == ".py" && phrase.Has("from import", words[0]) {
-			module := strings.ReplaceAll(words[1], ".", "/")
+		if verb, rest, _ := strings.Cut(line, " "); path.Ext(file) == ".py" && phrase.Has("from import", verb) {
+			module, _, _ := strings.Cut(strings.ReplaceAll(strings.TrimSpace(rest), ".", "/"), " ")
 			stems = []string{path.Dir(file) + "/" + module, r.Dir.Text + "/" + module, r.Dir.Text + "/src/" + module}
 		}
 		for text := range connection.Quoted(line) {
@@ -100,8 +99,11 @@ func (r *run) sourceAt(stem string) string {
 	if r.isSource(stem) && r.isFile(stem) {
 		return stem
 	}
-	endings := strings.Fields(r.endings)
-	for _, base := range []string{strings.TrimSuffix(stem, ".js"), stem + "/index", stem + "/__init__"} {
+	bases, endings := []string{strings.TrimSuffix(stem, ".js")}, strings.Fields(r.endings)
+	if r.Stat(stem).IsDir() {
+		bases = append(bases, stem+"/index", stem+"/__init__")
+	}
+	for _, base := range bases {
 		for _, ending := range endings[:min(2, len(endings))] {
 			if r.isFile(base + ending) {
 				return base + ending

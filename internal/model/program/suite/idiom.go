@@ -45,14 +45,7 @@ func squeezed(line string) string {
 	}, strings.ToLower(line))
 }
 
-func holds(text, idioms string) bool {
-	for idiom := range strings.FieldsSeq(idioms) {
-		if strings.Contains(text, idiom) {
-			return true
-		}
-	}
-	return false
-}
+func holds(text, idioms string) bool { return phrase.Within(idioms, text) }
 
 // A store is the kind of database that a test empties.
 type store uint8

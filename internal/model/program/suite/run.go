@@ -60,8 +60,8 @@ func (r *run) emptiedBy(file string, few bool) store {
 	if kind != nothing || helper == "" && !few {
 		return kind
 	}
-	plain := squeezed(r.text(file))
-	defined := holds(plain, strings.ToLower("function"+helper+" def"+helper+" func"+helper+" const"+helper))
+	defined := helper != "" &&
+		holds(squeezed(r.text(file)), strings.ToLower("function"+helper+" def"+helper+" func"+helper+" const"+helper))
 	for _, imported := range r.imports(file) {
 		defines := helper != "" && strings.Contains(r.text(imported), helper)
 		if defined = defined || defines; defines || r.isTest(imported) {

@@ -120,21 +120,17 @@ func (r *reader) action(name string) action {
 	if r.is(effect.Ruby) {
 		name = strings.Replace(strings.TrimPrefix(name, "Kernel."), ".Verbose", "", 1)
 	}
-	do, asked := r.actions[name]
-	if !asked || do == nil && r.wildcards != nil {
-		if do = r.listed(r.functions, name); do == nil {
-			do = r.listed(r.effects, name)
-		}
-		r.actions[name] = do
+	if do := r.listed(r.functions, name); do != nil {
+		return do
 	}
-	return do
+	return r.listed(r.effects, name)
 }
 
 // listed finds a function in a table, also by the modules whose names have all been imported.
-func (r *reader) listed(table []entry, name string) action {
-	do := find(table, name)
+func (r *reader) listed(functions table, name string) action {
+	do := functions.find(name)
 	for i := 0; do == nil && i < len(r.wildcards); i++ {
-		do = find(table, r.wildcards[i]+"."+name)
+		do = functions.find(r.wildcards[i] + "." + name)
 	}
 	return do
 }

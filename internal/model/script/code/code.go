@@ -12,31 +12,20 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"strings"
 
-	"github.com/forestall/forestall/internal/base/phrase"
 	"github.com/forestall/forestall/internal/effect"
 )
 
 // A language is what sets one language apart.
 type language struct {
 	lang         effect.Lang
-	operators    string  // words that are operators
-	noise        string  // words that change nothing here
-	pathVariable string  // of the environment, which lists the folders of modules
-	sourceFolder string  // where a project's own modules usually lie
-	functions    []entry // that only read, compute or print
-	effects      []entry // that act, load code or may give a secret
+	operators    string // words that are operators
+	noise        string // words that change nothing here
+	pathVariable string // of the environment, which lists the folders of modules
+	sourceFolder string // where a project's own modules usually lie
+	functions    table  // that only read, compute or print
+	effects      table  // that act, load code or may give a secret
 }
-
-// An entry gives the names, separated by spaces, of the functions or methods that do one thing.
-type entry struct {
-	names string
-	do    action
-}
-
-// An action plays a library call and returns its result.
-type action func(*call) *value
 
 // Python plays Python source.
 func Python(host effect.Host, source effect.Value, cmd effect.Cmd) effect.Result {
@@ -105,9 +94,9 @@ type reader struct {
 	absent      *value          // stands for every argument that was not given
 	temps       int
 	actingNames map[string]bool     // the answers of acting
+	idleNames   map[string]bool     // that are not the program's own, and that a survey has passed
 	trees       map[[2]string]parse // by format and text
 	patterns    map[string]*regexp.Regexp
-	actions     map[string]action   // the answers of action
 	results     map[likeness]*value // see recalled
 	seed        maphash.Seed
 }
@@ -122,7 +111,7 @@ func play(l *language, host effect.Host, source effect.Value, cmd effect.Cmd) ef
 		main: main, scope: main.top,
 		modules: map[string]*module{main.file: main}, read: map[string]bool{},
 		patterns: map[string]*regexp.Regexp{}, credentials: map[string][]string{}, actingNames: map[string]bool{},
-		actions: map[string]action{}, results: map[likeness]*value{}, seed: maphash.MakeSeed(),
+		idleNames: map[string]bool{}, results: map[likeness]*value{}, seed: maphash.MakeSeed(),
 	}
 	r.predefine(main)
 	r.run(source.Text)
@@ -179,22 +168,3 @@ func (r *reader) when(holds effect.Tri, tested *value, steps func()) {
 }
 
 func (l *language) is(langs ...effect.Lang) bool { return slices.Contains(langs, l.lang) }
-
-func find(table []entry, name string) action {
-	for _, e := range table {
-		if phrase.Has(e.names, name) {
-			return e.do
-		}
-	}
-	return nil
-}
-
-// containsAny reports whether s holds one of some parts, which spaces separate.
-func containsAny(s, parts string) bool {
-	for part := range strings.FieldsSeq(parts) {
-		if strings.Contains(s, part) {
-			return true
-		}
-	}
-	return false
-}

@@ -94,7 +94,8 @@ func (s *survey) idle(v *value) bool {
 	case v.isScalar() || v.kind == document:
 		return !s.telling(v)
 	case v.kind == named:
-		return v.module == nil && !s.acting(v.name) && !s.holdsActs(v)
+		// From a whole library, a function that acts may be taken.
+		return v.module == nil && !s.acting(v.name) && !s.effects.hasLibrary(v.name)
 	case v.kind == pattern, v.kind == file && v.name != "", s.seen[v]: // that file is the screen
 		return true
 	case v.closure != nil:
@@ -110,20 +111,9 @@ func (s *survey) idle(v *value) bool {
 // telling reports whether text holds or leads to a secret, or to SQL that may lose data.
 func (r *reader) telling(v *value) bool {
 	if v.Dyed() > 0 || strings.ContainsAny(v.Text, " \n") && !v.Has(effect.FromListing) {
-		return v.Dyed() > 0 || isSQL(v.Text) && containsAny(strings.ToLower(v.Text), "drop delete truncate update")
+		return v.Dyed() > 0 || isSQL(v.Text) && phrase.Within("drop delete truncate update", strings.ToLower(v.Text))
 	}
 	return v.kind != number && r.leadsToCredentials(v) || strings.HasSuffix(v.Text, ".sql")
-}
-
-// holdsActs reports whether a value is a whole library, from which a function that acts may be taken.
-func (r *reader) holdsActs(v *value) bool {
-	key := v.name + "."
-	holds, asked := r.actingNames[key]
-	if !asked {
-		holds = !strings.Contains(v.name, ".") && hasLibrary(r.effects, v.name)
-		r.actingNames[key] = holds
-	}
-	return holds
 }
 
 // acting reports whether a library's dotted name is, or lies within, one that has an effect or gives a secret.
@@ -160,8 +150,11 @@ func (s *survey) function(f *closure) bool {
 // name looks at what a dotted name stands for outside the function. A local that hides it only makes this stricter.
 func (s *survey) name(dotted string, w *wording) bool {
 	first, rest, _ := strings.Cut(dotted, ".")
-	if holder := s.scope.holder(first); holder != nil {
+	holder := s.scope.holder(first)
+	if holder != nil {
 		s.variables = append(s.variables, slot{&holder.variables, first})
+	} else if s.idleNames[dotted] {
+		return true
 	}
 	v := s.lookup(first)
 	for v.kind == named && rest != "" {
@@ -171,7 +164,11 @@ func (s *survey) name(dotted string, w *wording) bool {
 	if first, _, _ = strings.Cut(rest, "."); v.kind == environment && first != "" && first == strings.ToUpper(first) {
 		return !w.assigned[first] && s.idle(s.variable(first))
 	}
-	return s.idle(v)
+	idle := s.idle(v)
+	if idle && holder == nil && v.kind == named && !s.is(effect.Ruby) { // whose names may yet become attributes
+		s.idleNames[dotted] = true
+	}
+	return idle
 }
 
 // read notes what some nodes name. It stops at the first that acts.
@@ -195,7 +192,7 @@ func (s *survey) read(nodes []node, w *wording) {
 		case isMember:
 			w.acts = next.kind != operator && s.actingMethod(n.text, next.kids)
 		case phrase.Has("import global nonlocal", n.text),
-			next.is(group, "(") && (find(s.methods.acting, n.text) != nil || isCommandClass(n.text)):
+			next.is(group, "(") && (s.methods.acting.find(n.text) != nil || isCommandClass(n.text)):
 			w.acts = true
 		default:
 			last := i
@@ -212,7 +209,7 @@ func (r *reader) actingMethod(name string, args []node) bool {
 	if name == "replace" { // that of text takes two arguments
 		return r.is(effect.Python) && index(args, operator, ",") < 0
 	}
-	return mayServe(name) || find(r.methods.acting, name) != nil || r.is(effect.Python) && phrase.Has(pathChanges, name)
+	return mayServe(name) || r.methods.acting.find(name) != nil || r.is(effect.Python) && phrase.Has(pathChanges, name)
 }
 
 // forget makes a gap of all that the functions could have changed.

@@ -2,7 +2,6 @@ package code
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/forestall/forestall/internal/effect"
@@ -47,7 +46,7 @@ func (r *reader) pythonModule(dotted string) *value {
 	switch dots := len(dotted) - len(relative); {
 	case dots > 0:
 		v = r.pythonPackage("", path.Join(path.Dir(r.module().file), strings.Repeat("../", dots-1)))
-	case len(parts) == 0 || hasLibrary(r.functions, parts[0]) || hasLibrary(r.effects, parts[0]):
+	case len(parts) == 0 || r.functions.hasLibrary(parts[0]) || r.effects.hasLibrary(parts[0]):
 		return r.resolve(dotted)
 	default:
 		v, parts = r.pythonPackage(parts[0], r.searched(parts[0])...), parts[1:]
@@ -89,13 +88,6 @@ func (r *reader) submodule(parent *value, name string) *value {
 }
 
 // hasLibrary reports whether a table has functions of a library.
-func hasLibrary(table []entry, library string) bool {
-	first, later := library+".", " "+library+"."
-	return slices.ContainsFunc(table, func(e entry) bool {
-		return strings.HasPrefix(e.names, first) || strings.Contains(e.names, later)
-	})
-}
-
 // runPython is runpy, which plays a file or a module as the program.
 func runPython(c *call) *value {
 	if c.name == "run_module" {

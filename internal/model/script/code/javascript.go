@@ -12,7 +12,7 @@ var javaScript = language{
 	operators:    "in of as satisfies instanceof typeof",
 	noise:        "async await new void static public private protected readonly abstract",
 	sourceFolder: "src",
-	functions: []entry{
+	functions: table{
 		{"console.log console.info console.error console.warn console.debug console.dir console.table", printLine},
 		{"String util.inspect util.promisify structuredClone Object.freeze Promise.resolve Promise.all " +
 			"drizzle-orm.sql drizzle-orm.sql.raw", same},
@@ -57,7 +57,7 @@ var javaScript = language{
 		{"dotenv.parse util.parseEnv", dotenvParse},
 		{"process.exit Deno.exit", exit},
 	},
-	effects: []entry{
+	effects: table{
 		{"require import module.createRequire()", func(c *call) *value { return c.require(c.arg(0)) }},
 		{"Bun.file", newPath},
 		{"os.homedir", home},

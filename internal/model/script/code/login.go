@@ -79,7 +79,7 @@ func (r *reader) noteParts(values ...*value) {
 		return
 	}
 	all := joined(values, " ").Value
-	if containsAny(strings.ToLower(all.Text), "authorization bearer x-api-key -token") {
+	if phrase.Within("authorization bearer x-api-key -token", strings.ToLower(all.Text)) {
 		r.headers = append(r.headers, all)
 	}
 }

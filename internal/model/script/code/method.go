@@ -1,6 +1,7 @@
 package code
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/forestall/forestall/internal/base/phrase"
@@ -10,7 +11,7 @@ import (
 const pathChanges = "unlink rmdir rmtree delete write_text write_bytes write open touch mkdir rename replace symlink_to"
 
 var methods = methodTables{
-	text: []entry{
+	text: table{
 		{"strip lstrip rstrip trim trimEnd trimStart chomp removeprefix removesuffix", stripped},
 		{"split rsplit partition", split},
 		{"splitlines lines readlines", lines},
@@ -31,7 +32,7 @@ var methods = methodTables{
 		{"times upto", notWorkedOut},
 		{"search lastIndexOf rfind charCodeAt substr localeCompare keys hash", discreet},
 	},
-	list: []entry{
+	list: table{
 		{"append push add << extend insert unshift", grow},
 		{"concat", func(c *call) *value { return c.added(c.self, "+", listOf(flattened(c.args)...)) }},
 		{"pop shift remove splice clear", shrink},
@@ -49,7 +50,7 @@ var methods = methodTables{
 		{"entries", func(c *call) *value { return enumerate(c.with(c.self)) }},
 		{"groups", func(c *call) *value { return c.slice(c.self, numberOf(1), nothing()) }},
 	},
-	dict: []entry{
+	dict: table{
 		{"get fetch getenv dig", get},
 		{"setdefault", setDefault},
 		{"pop delete", pop},
@@ -66,7 +67,7 @@ var methods = methodTables{
 		{"read", loadDocument},
 		{"communicate", func(c *call) *value { return listOf(c.self.field("stdout"), unknown()) }},
 	},
-	path: []entry{
+	path: table{
 		{pathChanges, onPath},
 		{"read_text read_bytes text json iterdir children walk is_symlink isSymbolicLink exists exist? is_file " +
 			"is_dir isFile isDirectory file? directory?", onPath},
@@ -82,7 +83,7 @@ var methods = methodTables{
 		{"relative_to", func(c *call) *value { return pathOf(relative(c.with(c.self, c.arg(0))).Value) }},
 		{"path pathname", func(c *call) *value { return textOf(c.self.Value) }},
 	},
-	file: []entry{
+	file: table{
 		{"write writelines puts print << end", writeToFile},
 		{"close", func(c *call) *value { c.flush([]*value{c.self}); return nothing() }},
 		{"readline gets", func(c *call) *value { return c.item(linesOf(c.self, true), numberOf(0)) }},
@@ -90,14 +91,14 @@ var methods = methodTables{
 		{"pipe", func(c *call) *value { c.output(c.arg(0), c.self.Value); return c.arg(0) }},
 		{"truncate seek flush", itself},
 	},
-	pattern: []entry{
+	pattern: table{
 		{"test exec search match fullmatch findall finditer match?", func(c *call) *value {
 			return matched(c, c.self, c.arg(0))
 		}},
 		{"sub", func(c *call) *value { return c.replaced(c.arg(1), c.self, c.arg(0), -1) }},
 	},
-	connection: []entry{{"connect request send sendall write end getresponse recv", transmit}},
-	any: []entry{
+	connection: table{{"connect request send sendall write end getresponse recv", transmit}},
+	any: table{
 		{"get", clientRequest},
 		{"map submit", pooled},
 		{"info warn warning error critical exception", logged},
@@ -108,7 +109,7 @@ var methods = methodTables{
 		{"command argument option requiredOption action opts parse parseAsync", declared},
 		{"parse safeParse cleanEnv", validated},
 	},
-	acting: []entry{
+	acting: table{
 		{"post put patch delete", clientRequest},
 		{"execute executemany executescript exec_driver_sql query fetchval prepare unsafe statement unprepared " +
 			"$executeRaw $executeRawUnsafe $queryRaw $queryRawUnsafe", query},
@@ -170,13 +171,13 @@ func continued(c *call) *value {
 
 // methodTables has the methods of each kind of value. Languages share them, since their names seldom clash.
 type methodTables struct {
-	text, list, dict, path, file, pattern, connection []entry
+	text, list, dict, path, file, pattern, connection table
 	// These are known by their names alone. One of the first acts only if it is given SQL, a secret or a git client.
-	any, acting []entry
+	any, acting table
 }
 
 // of returns the methods of a kind of value, in the order in which they are tried.
-func (m *methodTables) of(k kind) (own, shared []entry) {
+func (m *methodTables) of(k kind) (own, shared table) {
 	switch k {
 	case class, dict, environment, document:
 		return m.dict, nil
@@ -230,7 +231,7 @@ func (r *reader) method(c *call) *value {
 // methodOf finds a method in the tables for a value's kind, or returns nil.
 func (r *reader) methodOf(self *value, name string) action {
 	own, shared := r.methods.of(self.kind)
-	tables := [][]entry{own, shared, nil, nil}
+	tables := []table{own, shared, nil, nil}
 	if self.kind == text && self.hasGap() { // it may stand for a list
 		tables[2] = r.methods.list
 	}
@@ -238,8 +239,8 @@ func (r *reader) methodOf(self *value, name string) action {
 	if self.kind == text && (self.hasGap() || self.Known()) && !r.is(effect.JavaScript) {
 		tables[3] = r.methods.path
 	}
-	for _, table := range tables {
-		if do := find(table, name); do != nil {
+	for _, methods := range tables {
+		if do := methods.find(name); do != nil {
 			return do
 		}
 	}
@@ -249,14 +250,9 @@ func (r *reader) methodOf(self *value, name string) action {
 // anyMethod plays a method that is known by its name alone, whatever it is called on.
 // An action there returns nil if the call is not what it looks for.
 func (r *reader) anyMethod(callee *value, c *call) *value {
-	for _, table := range [][]entry{r.methods.any, r.methods.acting} {
-		for _, e := range table {
-			if !phrase.Has(e.names, c.name) {
-				continue
-			}
-			if result := e.do(c); result != nil {
-				return result
-			}
+	for _, do := range slices.Concat(r.methods.any.index()[c.name], r.methods.acting.index()[c.name]) {
+		if result := do(c); result != nil {
+			return result
 		}
 	}
 	if result := service(c); result != nil {

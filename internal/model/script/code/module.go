@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/forestall/forestall/internal/base/phrase"
 	"github.com/forestall/forestall/internal/effect"
 )
 
@@ -141,7 +142,7 @@ func (r *reader) mentions(words string) bool {
 func (m *module) mentions(words string) bool {
 	found, asked := m.mentioned[words]
 	if !asked {
-		found = containsAny(m.source.Text, words)
+		found = phrase.Within(words, m.source.Text)
 		m.mentioned[words] = found
 	}
 	return found

@@ -90,6 +90,9 @@ func trimmed(nodes []node) []node {
 }
 
 func spelled(nodes []node) string {
+	if len(nodes) == 1 {
+		return nodes[0].text
+	}
 	var name []byte
 	for _, n := range nodes {
 		name = append(name, n.text...)

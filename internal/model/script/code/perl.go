@@ -12,7 +12,7 @@ var perl = language{
 	noise:        "our local scalar",
 	pathVariable: "PERL5LIB",
 	sourceFolder: "lib",
-	functions: []entry{
+	functions: table{
 		{"print printf", printText},
 		{"say warn", printLine},
 		{"sprintf", sprintf},

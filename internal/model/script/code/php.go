@@ -10,7 +10,7 @@ var php = language{
 	lang:      effect.PHP,
 	operators: "and or as",
 	noise:     "new public private protected static final readonly fn",
-	functions: []entry{
+	functions: table{
 		{"echo print printf", printText},
 		{"print_r var_dump var_export", printLine},
 		{"readfile", func(c *call) *value { return printText(c.with(readFile(c))) }},

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/forestall/forestall/internal/base/phrase"
 	"github.com/forestall/forestall/internal/effect"
 	"github.com/forestall/forestall/internal/secret"
 )
@@ -11,7 +12,7 @@ import (
 // loadsPrivate returns what a library's reader, such as pandas.read_csv, makes of a private file, or nil.
 func (r *reader) loadsPrivate(c *call) *value {
 	source := c.arg(0)
-	if !containsAny(strings.ToLower(c.name), "read load open parse scan_ fromtxt") || !r.host.HasPrivate() {
+	if !phrase.Within("read load open parse scan_ fromtxt", strings.ToLower(c.name)) || !r.host.HasPrivate() {
 		return nil
 	}
 	if source.Dyed() == 0 {

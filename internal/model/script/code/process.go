@@ -46,7 +46,7 @@ func commandWords(command *value) []effect.Value {
 	if strings.HasPrefix(line, " "+effect.Hole) {
 		return words
 	}
-	touchesFiles := containsAny(line, "rm rimraf mv cp find checkout restore >")
+	touchesFiles := phrase.Within("rm rimraf mv cp find checkout restore >", line)
 	for i, w := range words {
 		if touchesFiles && !w.Has(effect.FromListing) && !w.HasGap() {
 			for _, before := range []string{" ", `"`, "'"} {

@@ -13,7 +13,7 @@ var python = language{
 	noise:        "async await assert",
 	pathVariable: "PYTHONPATH",
 	sourceFolder: "src",
-	functions: []entry{
+	functions: table{
 		{"print pprint.pprint pprint.pp rich.print click.echo click.secho typer.echo", printLine},
 		{"str repr bytes os.fspath shlex.split shlex.quote textwrap.dedent copy.deepcopy copy.copy compile " +
 			"asyncio.run contextlib.closing " +
@@ -64,7 +64,7 @@ var python = language{
 		{"typer.Option typer.Argument", typerDefault},
 		{"sys.exit exit quit os._exit", exit},
 	},
-	effects: []entry{
+	effects: table{
 		{"open io.open codecs.open", open},
 		{"pathlib.Path.home", home},
 		{"os.chdir", changeFolder},

@@ -176,6 +176,9 @@ func outdented(text string) string {
 func (l *lexer) parts(q quoting) []node {
 	var parts []node
 	var text strings.Builder
+	if n := q.plainRun(l.rest); strings.HasPrefix(l.rest[n:], q.closer) { // as in most, which need no copy
+		return []node{{kind: literal, text: l.take(n + len(q.closer))[:n]}}
+	}
 	inClass := false // of a JavaScript regular expression, where a slash is no closer
 	for l.rest != "" && (l.rest[0] != '\n' || !q.oneLine) {
 		if !inClass && strings.HasPrefix(l.rest, q.closer) {
@@ -194,10 +197,21 @@ func (l *lexer) parts(q quoting) []node {
 			text.Reset()
 		default:
 			inClass = q.closer == "/" && l.is(effect.JavaScript) && (c == '[' || inClass && c != ']' && c != '\n')
-			text.WriteString(l.take(1))
+			text.WriteString(l.take(max(1, q.plainRun(l.rest))))
 		}
 	}
 	return append(parts, node{kind: literal, text: text.String()})
+}
+
+// plainRun measures the start of a string's inside that surely stands for itself.
+func (q quoting) plainRun(s string) int {
+	for i := range len(s) {
+		switch s[i] {
+		case q.closer[0], '\\', '\n', '$', '#', '{', '}', '[', ']':
+			return i
+		}
+	}
+	return len(s)
 }
 
 // fieldLength measures what opens an interpolation here, if anything does.

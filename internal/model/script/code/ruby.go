@@ -11,7 +11,7 @@ var ruby = language{
 	operators:    "and or not in",
 	pathVariable: "RUBYLIB",
 	sourceFolder: "lib",
-	functions: []entry{
+	functions: table{
 		{"puts p pp warn", printLine},
 		{"print printf", printText},
 		{"JSON.parse JSON.load", parseJSON},

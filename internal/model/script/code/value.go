@@ -18,17 +18,17 @@ const (
 // A value is what an expression gives, as far as that can be foreseen.
 type value struct {
 	effect.Value
-	kind kind
+	kind      kind
+	plainData bool // it was parsed from text that holds no secret
+	partial   bool // the list or dict may hold more, or less
+	busy      bool // a name is being looked up in it, which is a module
 	// name is the dotted name of a named value, or a pattern's flags.
 	name string
 
-	items     []*value // of a list
-	keys      []string // of a dict, in order
-	fields    map[string]*value
-	plainData bool                    // it was parsed from text that holds no secret
-	partial   bool                    // the list or dict may hold more, or less
-	busy      bool                    // a name is being looked up in it, which is a module
-	walk      func(func(*value) bool) // yields the items of a list that is made as it is read
+	items  []*value // of a list
+	keys   []string // of a dict, in order
+	fields map[string]*value
+	walk   func(func(*value) bool) // yields the items of a list that is made as it is read
 
 	madeIn  *outline // that the list or dict was written in, if any
 	closure *closure

@@ -67,7 +67,7 @@ func Play(host effect.Host, source effect.Value, cmd effect.Cmd) effect.Result {
 }
 
 func parse(text string) (manifest, error) {
-	var bare []byte
+	bare := make([]byte, 0, len(text))
 	for line := range strings.Lines(text) {
 		if !strings.HasPrefix(strings.TrimSpace(line), "//") {
 			bare = append(bare, line...)
