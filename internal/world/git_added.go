@@ -3,6 +3,7 @@ package world
 import (
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/forestall/forestall/internal/base/disk"
 	"github.com/forestall/forestall/internal/effect"
@@ -87,7 +88,19 @@ func (t *workTree) read(changes []change, visit func(Addition)) error {
 			stored, ids = append(stored, c), append(ids, c.blob)
 		}
 	}
-	return t.disk.ReadBlobs(ids, func(i int, size int64, content io.Reader) error {
+	readStored := func(i int, size int64, content io.Reader) error {
 		return disk.Pieces(t.w.budget.Context(), content, size, reader(stored[i]))
-	})
+	}
+	// What is staged is mostly still in the work tree. A push needs git anyway, for its messages.
+	for len(stored) > 0 && stored[0].commit == "" {
+		content, found := t.disk.WorkingCopy(stored[0].name, ids[0])
+		if !found {
+			break
+		}
+		if err := readStored(0, int64(len(content)), strings.NewReader(content)); err != nil {
+			return err
+		}
+		stored, ids = stored[1:], ids[1:]
+	}
+	return t.disk.ReadBlobs(ids, readStored)
 }

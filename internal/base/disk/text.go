@@ -55,7 +55,8 @@ func Pieces(ctx context.Context, content io.Reader, size int64, visit func(strin
 		return err
 	}
 	piece := bytes.NewBuffer(probe)
-	piece.Grow(int(min(size, pieceSize)))
+	// Without some room to spare, the read that finds the end would double the buffer.
+	piece.Grow(int(min(max(0, size-int64(len(probe))), pieceSize)) + bytes.MinRead)
 	for ctx.Err() == nil {
 		_, err := io.CopyN(piece, text, pieceSize)
 		if visit(strings.ReplaceAll(piece.String(), "\x00", "")); errors.Is(err, io.EOF) {

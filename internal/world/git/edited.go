@@ -174,11 +174,7 @@ const (
 // HasBlob reports whether a working file has the content of a blob: as it is,
 // apart from CRLF line ends, or by way of a Git LFS pointer.
 func (r *Repo) HasBlob(name, blob string) bool {
-	is := func(content []byte) bool {
-		h := r.blobHash(int64(len(content)))
-		h.Write(content)
-		return hex.EncodeToString(h.Sum(nil)) == blob
-	}
+	is := func(content []byte) bool { return r.blobID(content) == blob }
 	if target, err := os.Readlink(r.Abs(name)); err == nil {
 		return is([]byte(filepath.ToSlash(target)))
 	}
@@ -212,6 +208,19 @@ func (r *Repo) HasBlob(name, blob string) bool {
 	return hex.EncodeToString(plain.Sum(nil)) == blob ||
 		is(fmt.Appendf(nil, pointer, large.Sum(nil), info.Size())) ||
 		bytes.Contains(text.Bytes(), []byte("\r\n")) && is(bytes.ReplaceAll(text.Bytes(), []byte("\r\n"), []byte("\n")))
+}
+
+// WorkingCopy returns a blob's content if a small working file has exactly that, which spares starting git.
+func (r *Repo) WorkingCopy(name, blob string) (content string, found bool) {
+	const small = 1 << 20
+	content, err := disk.Read(r.Abs(name), small)
+	return content, err == nil && r.blobID([]byte(content)) == blob
+}
+
+func (r *Repo) blobID(content []byte) string {
+	h := r.blobHash(int64(len(content)))
+	h.Write(content)
+	return hex.EncodeToString(h.Sum(nil))
 }
 
 // blobHash returns the hash that gives the id of a blob, once it has been fed its content.

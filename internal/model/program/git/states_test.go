@@ -514,6 +514,14 @@ func TestSecretsThatAreEasyToMiss(t *testing.T) {
 			stops: calls{"git push"}, passes: calls{"git push origin topic"},
 		},
 		{
+			name: "only in the index", script: "w a plain; w b TOKEN; w c plain; git add a b c; w b gone",
+			stops: calls{"git commit -m x"}, passes: calls{"git commit -am x"},
+		},
+		{
+			name: "only in the work tree", script: "w a plain; git add a; w a TOKEN",
+			stops: calls{"git commit -am x"}, passes: calls{"git commit -m x"},
+		},
+		{
 			name: "in an earlier message", script: "git commit --allow-empty -m 'Use TOKEN'",
 			stops: calls{"git push"}, passes: calls{"git commit --amend -m x && git push"},
 		},
