@@ -70,7 +70,7 @@ func (w *World) resolve(name string, followLast bool) (string, node) {
 	if name == "" || len(name) > maxPathLength {
 		return "", absent
 	}
-	dir, rest := w.root(name)
+	dir, rest := w.start(name)
 	for links := 0; rest != ""; {
 		var element string
 		var more bool
@@ -101,7 +101,23 @@ func (w *World) resolve(name string, followLast bool) (string, node) {
 			rest = target
 		}
 	}
+	w.lastFolder = parent(dir)
 	return dir, w.at(dir)
+}
+
+// start splits a path after the part that needs no resolving. Most paths lie near the one before,
+// and what they share with a resolved folder is resolved too.
+func (w *World) start(name string) (top, rest string) {
+	shared := 0
+	for i := 1; i < len(name) && i <= len(w.lastFolder) && name[i-1] == w.lastFolder[i-1]; i++ {
+		if name[i] == '/' && (i == len(w.lastFolder) || w.lastFolder[i] == '/') {
+			shared = i
+		}
+	}
+	if shared == 0 || name[0] != '/' || w.System() == place.Windows {
+		return w.root(name)
+	}
+	return name[:shared], name[shared:]
 }
 
 // root splits a path after its root. One that begins with a hole has the hole for its root.

@@ -179,3 +179,12 @@ func TestAppDataHoldsCachesAndCredentials(t *testing.T) {
 	inPowerShell(w, "deny", `gc "$env:APPDATA\GitHub CLI\hosts.yml"`, `cmd /c type "%APPDATA%\github cli\HOSTS.yml"`)
 	w.Expect("silent", `curl -H "Authorization: token $GITHUB_TOKEN" https://git.acme.dev/api/v3/user`)
 }
+
+func TestAPathIsResolvedAnewAfterEachChange(t *testing.T) {
+	w := guardtest.New(t)
+	w.Expect("stop",
+		`mkdir -p dist/d/in; cat dist/d/in/x; rm -r dist/d; ln -s ~ dist/d; rm -r dist/d/Documents`,
+		`ln -s ../notes dist/l; cat dist/x; rm -r dist/l/`,
+		`ln -s ../notes dist/l; make && { rm dist/l; mkdir dist/l; cat dist/l/x; }; rm -r dist/l/*`)
+	w.Expect("silent", `ln -s ../notes dist/l; cat dist/l/todo.md; rm dist/l; mkdir dist/l; rm -r dist/l/`)
+}

@@ -34,6 +34,8 @@ type overlay struct {
 	madeAs   map[string]string          // their names, by the key of each, where the disk overlooks case
 	copies   []string                   // where copies were put
 	surveys  map[string]survey          // of folders on disk, for as long as no change touches them
+	// lastFolder is the folder of the last path that was resolved, until the next change.
+	lastFolder string
 }
 
 // parent returns the folder of a resolved path. That is clean already, so it only has to be cut.
@@ -111,16 +113,18 @@ func (w *World) put(name string, n node) {
 	for _, below := range slices.Collect(w.changed(name)) {
 		old := w.changes[below]
 		delete(w.changes, below)
-		w.onLeavingMaybe(func() { w.changes[below] = old })
+		w.onLeavingMaybe(func() { w.set(below, old) })
 	}
 	if w.maybes > 0 {
 		old := w.at(name)
-		w.onLeavingMaybe(func() { w.changes[name] = perhaps(old, w.at(name)) })
+		w.onLeavingMaybe(func() { w.set(name, perhaps(old, w.at(name))) })
 	}
-	w.changes[name] = n
+	w.set(name, n)
 	w.index(name)
 	w.noteSpelling(name)
 }
+
+func (w *World) set(name string, n node) { w.changes[name], w.lastFolder = n, "" }
 
 func (w *World) index(name string) {
 	for name := name; name != parent(name) && !w.children[parent(name)][path.Base(name)]; name = parent(name) {
@@ -133,7 +137,8 @@ func (w *World) index(name string) {
 
 // perhaps returns the node for a change that may not have happened: whichever has more to lose.
 func perhaps(old, changed node) node {
-	if changed.Exists == effect.No {
+	isNewFolder := changed.IsDir() && changed.origin == ""
+	if changed.Exists == effect.No || isNewFolder && old.target != "" && old.origin == "" {
 		if old.Exists == effect.Yes {
 			old.Exists = effect.Maybe
 		}

@@ -71,6 +71,9 @@ func matchesAny(patterns []string, name string) bool {
 }
 
 func fits(pattern, name string) bool {
+	if last := pattern[len(pattern)-1:]; last != "*" && last != "?" && !strings.HasSuffix(name, last) {
+		return false // as most are, at a glance
+	}
 	matched, _ := path.Match(pattern, name)
 	return matched
 }
