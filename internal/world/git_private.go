@@ -17,11 +17,8 @@ func (r Repository) PrivateIn(view effect.GitView) (files []string) {
 	if view.Kinds != 0 {
 		names, _ = r.Files(view.Kinds, view.Paths)
 	}
-	spec := r.widest(view.Paths)
 	for _, diff := range r.diffsOf(view) {
-		if spec.Matches(diff.Path) {
-			names = append(names, diff.Path)
-		}
+		names = append(names, diff.Path)
 	}
 	for _, name := range distinct(names) {
 		if file := r.disk.Abs(name); r.w.ListedPrivate(file) {
@@ -50,7 +47,7 @@ func (r Repository) diffsOf(view effect.GitView) []git.Diff {
 	default:
 		commits = r.disk.Newest(min(view.Commits, mostCommitsViewed), revisions)
 	}
-	diffs, _ := r.disk.DiffsWithMerges(commits)
+	diffs, _ := r.disk.DiffsWithin(commits, r.widest(view.Paths))
 	return diffs
 }
 

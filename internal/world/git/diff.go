@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -42,6 +43,17 @@ func (r *Repo) Diffs(commits []string) ([]Diff, error) { return r.diffTree(commi
 
 // DiffsWithMerges is Diffs in which a merge changes the files that it has from none of its parents.
 func (r *Repo) DiffsWithMerges(commits []string) ([]Diff, error) { return r.diffTree(commits, "-c") }
+
+// DiffsWithin is DiffsWithMerges for the paths that a Pathspec picks.
+func (r *Repo) DiffsWithin(commits []string, spec Pathspec) ([]Diff, error) {
+	const few = 20 // as many as surely fit a command line
+	flags := []string{"-c", "--"}
+	if len(spec.roots) <= few && !slices.Contains(spec.roots, "") {
+		flags = append(flags, spec.roots...)
+	}
+	diffs, err := r.diffTree(commits, flags...)
+	return slices.DeleteFunc(diffs, func(d Diff) bool { return !spec.Matches(d.Path) }), err
+}
 
 func (r *Repo) diffTree(commits []string, flags ...string) ([]Diff, error) {
 	if len(commits) == 0 {

@@ -29,6 +29,7 @@ func askEverything(r *Repo) error {
 	note(r.Unpushed())
 	note(r.MaybeMadeHere([]string{head}))
 	note(r.DiffsWithMerges([]string{head}))
+	note(r.DiffsWithin([]string{head}, Paths("f")))
 	note(r.lookUp([]string{"HEAD:f"}))
 	note(r.listRefs())
 	stashes, err := r.Stashes()
