@@ -55,6 +55,8 @@ func (r *runner) arithmetic(expr syntax.ArithmExpr) number {
 		v := r.text(expr)
 		if syntax.ValidName(v.Text) {
 			v = r.get(v.Text)
+		} else if inner := quotedArithmetic(v); inner != nil {
+			return r.arithmetic(inner)
 		}
 		x := numberIn(cmp.Or(v.Text, "0"))
 		x.from = v
@@ -67,6 +69,20 @@ func (r *runner) arithmetic(expr syntax.ArithmExpr) number {
 		return r.binary(expr)
 	}
 	return number{}
+}
+
+// quotedArithmetic reads an expression that was one word to the parser, as in let "n = n + 1". It is nil for others.
+func quotedArithmetic(v effect.Value) syntax.ArithmExpr {
+	const longest = 200
+	hasOperator, expands := strings.ContainsAny(v.Text, "=+-*/%<>"), strings.ContainsAny(v.Text, "$`")
+	if !hasOperator || expands || len(v.Text) > longest || v.HasGap() {
+		return nil
+	}
+	expr, err := syntax.NewParser().Arithmetic(strings.NewReader(v.Text))
+	if _, isWord := expr.(*syntax.Word); isWord || err != nil {
+		return nil
+	}
+	return expr
 }
 
 func (r *runner) unary(expr *syntax.UnaryArithm) number {
