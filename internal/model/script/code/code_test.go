@@ -300,3 +300,23 @@ func TestSettingsLibraries(t *testing.T) {
 	expect(w, "node", "deny", "console.log(z.object({ GITHUB_TOKEN: z.string() }).parse(process.env))")
 	expect(w, "node", "silent", "console.log(z.object({ LANG: z.string() }).parse(process.env))")
 }
+
+func TestRarerLibraryCalls(t *testing.T) {
+	w := guardtest.New(t)
+	expect(w, "node", "stop",
+		"require('rimraf').sync('not*')",
+		"import { deleteAsync } from 'del'\nawait deleteAsync(['dist', 'notes'])",
+		"const paths = {}\nObject.defineProperty(paths, 'out', { get: () => 'notes' })\nfs.rmSync(paths.out, { recursive: true })",
+	)
+	expect(w, "node", "silent", "require('rimraf').sync('dist/*')", "require('del').sync(['dist', 'coverage'])")
+	expect(w, "python3", "stop",
+		"import fileinput\nfor line in fileinput.input('.env'):\n    print(line)",
+		"import shutil\nshutil.rmtree(({'d': 'dist'} | {'d': 'notes'})['d'])",
+	)
+	expect(w, "python3", "silent",
+		"import fileinput\nfor line in fileinput.input('README.md', inplace=True):\n    print(line.upper(), end='')",
+		"import os, tempfile\nfd, name = tempfile.mkstemp()\nos.remove(name)",
+		"import shutil\ndirs = ['dist', 'notes']\ndirs.remove('notes')\nfor d in dirs:\n    shutil.rmtree(d)",
+		"import shutil\ndirs = ['notes']\ndirs.clear()\nfor d in dirs:\n    shutil.rmtree(d)",
+	)
+}
