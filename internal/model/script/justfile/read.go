@@ -2,7 +2,6 @@ package justfile
 
 import (
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -136,7 +135,7 @@ func (r *runner) declare(head []string, made *recipe, inRoot bool) {
 	if r.first == "" && inRoot || made.has("default") {
 		r.first = head[0]
 	}
-	if r.recipes[head[0]] == nil || made.has("windows") == (runtime.GOOS == "windows") {
+	if r.recipes[head[0]] == nil || made.has("windows") == (r.host.System() == "windows") {
 		r.recipes[head[0]] = made
 	}
 }
