@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
@@ -95,6 +96,17 @@ func (b *bench) log(home *scratch.Home, entries int) (entrant, error) {
 		return false, err
 	}
 	return entrant{argv: []string{b.program("forestall"), "log", "-n", "5"}, judge: lists}, err
+}
+
+// env has the hook check a call after each change of a .env, so that it must learn the values anew.
+func (b *bench) env(home *scratch.Home, values int) (entrant, error) {
+	var text []byte
+	for i := range values {
+		text = fmt.Appendf(text, "K%d_TOKEN=%s\n", i, rand.Text())
+	}
+	hook := b.forestallHook(home, always(payload(home, bashEvent("ls"))), silent)
+	hook.reset = func() error { return home.Write(map[string]string{".env": string(text)}) }
+	return hook, nil
 }
 
 // history adds commits that each rewrite one of 200 files with 4 KiB of code.

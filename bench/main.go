@@ -48,6 +48,7 @@ var rows = []row{
 	{"changes", "10x", 5, tenfold(200, "changed files", afterATurn("changes", "--diff"))},
 	{"undo-turn", "10x", 5, tenfold(200, "changed files", afterATurn("undo", "--turn"))},
 	{"log", "1x", 20, tenfold(2000, "entries in the journal", (*bench).log)},
+	{"env", "10x", 10, tenfold(2000, "secrets in .env", (*bench).env)},
 	{"replay", "10x", 5, tenfold(2000, "calls in transcripts", (*bench).replay)},
 	{"history", "10x", 5, tenfold(500, "commits", (*bench).history)},
 	{"undo", "10x", 5, tenfold(50, "files", (*bench).undo)},

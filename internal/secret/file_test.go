@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/forestall/forestall/internal/secret"
+	"github.com/forestall/forestall/internal/testkit/secrettest"
 )
 
 // sorts checks a question about names against those for which it must and must not hold.
@@ -235,6 +236,22 @@ func TestCredentialFilesUnderAnyName(t *testing.T) {
 		if got := secret.CredentialContent(c.name, fill(c.content)); got != c.want {
 			t.Errorf("%s holding %.80q: got %v", c.name, c.content, got)
 		}
+	}
+}
+
+func TestOwnSpansLieAtTheirAssignments(t *testing.T) {
+	one, two, shown := secrettest.Password("one"), secrettest.Password("two"), secrettest.Password("shown")
+	env := "# DB_URL had " + two + "\nTOKEN=" + one + "\nOLD_TOKEN=" + one + "\nTEST_TOKEN=" + shown +
+		"\nDB_URL=postgres://ann:" + two + "@db.internal/shop\n"
+	last := func(part string) secret.Span {
+		return secret.Span{Start: strings.LastIndex(env, part), End: strings.LastIndex(env, part) + len(part)}
+	}
+	first := func(part string) secret.Span {
+		return secret.Span{Start: strings.Index(env, part), End: strings.Index(env, part) + len(part)}
+	}
+	want := []secret.Span{first("TOKEN"), first(one), last("DB_URL"), last(two)}
+	if got := secret.OwnSpans(env, []string{"TEST_TOKEN=" + shown}); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 

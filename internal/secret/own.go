@@ -13,31 +13,56 @@ import (
 // Own is one of the user's own secret values, which is a secret wherever it turns up.
 type Own struct{ Name, Value string }
 
+// An ownList gathers own values, each once.
+type ownList struct {
+	values []Own
+	lies   map[string][2]Span // by value: its name and itself, in the text that had it first
+}
+
+func (l *ownList) add(text string, name, value Span) {
+	if value.End-value.Start < looks.ShortestUnnamed {
+		return
+	}
+	variable := text[name.Start:name.End]
+	for _, at := range SecretVariable(variable, text[value.Start:value.End]) {
+		at = lex.SpanOf(value.Start+at.Start, value.Start+at.End)
+		secret := text[at.Start:at.End]
+		if _, seen := l.lies[secret]; !seen && len(secret) >= looks.ShortestUnnamed {
+			l.values, l.lies[secret] = append(l.values, Own{variable, secret}), [2]Span{name, at}
+		}
+	}
+}
+
+func ownIn(envFiles ...string) ownList {
+	l := ownList{lies: map[string][2]Span{}}
+	for _, content := range envFiles {
+		for field := range fields(".env", content) {
+			l.add(content, field.name, field.value)
+		}
+	}
+	return l
+}
+
 // OwnValues returns the secret values of the environment's NAME=value entries
 // and of the contents of .env files, but for those that a template holds too.
 func OwnValues(environ, envFiles, templates []string) []Own {
-	var own []Own
-	seen := map[string]bool{}
-	add := func(name, value string) {
-		if len(value) < looks.ShortestUnnamed {
-			return
-		}
-		for _, at := range SecretVariable(name, value) {
-			if secret := value[at.Start:at.End]; len(secret) >= looks.ShortestUnnamed && !seen[secret] {
-				own, seen[secret] = append(own, Own{name, secret}), true
-			}
-		}
-	}
-	for _, content := range envFiles {
-		for field := range fields(".env", content) {
-			add(content[field.name.Start:field.name.End], content[field.value.Start:field.value.End])
-		}
-	}
+	l := ownIn(envFiles...)
 	for _, entry := range environ {
-		name, value, _ := strings.Cut(entry, "=")
-		add(name, value)
+		if i := strings.IndexByte(entry, '='); i >= 0 {
+			l.add(entry, lex.SpanOf(0, i), lex.SpanOf(i+1, len(entry)))
+		}
 	}
-	return withoutShown(own, strings.Join(templates, "\n"))
+	return withoutShown(l.values, templates)
+}
+
+// OwnSpans returns where the [OwnValues] of one .env file lie, each after the span of its name.
+func OwnSpans(content string, templates []string) (spans []Span) {
+	l := ownIn(content)
+	for _, own := range withoutShown(l.values, templates) {
+		pair := l.lies[own.Value]
+		spans = append(spans, pair[:]...)
+	}
+	return spans
 }
 
 // Shapeless returns those secrets of a credential file that only knowing them would find elsewhere, and that
@@ -66,8 +91,9 @@ func Shapeless(name, content string) []Span {
 	return spans[:min(len(spans), most)]
 }
 
-// withoutShown leaves out the values that a text holds.
-func withoutShown(own []Own, text string) []Own {
+// withoutShown leaves out the values that a template holds.
+func withoutShown(own []Own, templates []string) []Own {
+	text := strings.Join(templates, "\n")
 	f := (&Scanner{Own: own}).finder(text, setting{})
 	f.readOwn(lex.SpanOf(0, len(text)))
 	shown := map[string]bool{}

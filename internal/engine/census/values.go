@@ -36,7 +36,7 @@ func (c *Census) look(name string) (f File, holds bool) {
 
 // variablesIn finds the secrets of a .env file that no template beside it, or at the top of the project, holds.
 // One among a test's fixtures has none.
-func (c *Census) variablesIn(name string) (spans []secret.Span) {
+func (c *Census) variablesIn(name string) []secret.Span {
 	const fixtures = "testdata test-data test_data fixture fixtures __fixtures__ __mocks__"
 	if phrase.HasAny(fixtures, strings.Split(c.places.Short(name), "/")) {
 		return nil
@@ -49,13 +49,7 @@ func (c *Census) variablesIn(name string) (spans []secret.Span) {
 		}
 	}
 	text, _ := disk.ReadText(name, largestEnv)
-	for _, own := range secret.OwnValues(nil, []string{text}, templates) {
-		for _, part := range []string{own.Name, own.Value} {
-			start := strings.Index(text, part)
-			spans = append(spans, secret.Span{Start: start, End: start + len(part)})
-		}
-	}
-	return spans
+	return secret.OwnSpans(text, templates)
 }
 
 // Covers reports whether Values has the secrets of a .env file.
