@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -32,10 +33,6 @@ type keptSecret struct {
 	whole       bool   // it is all that its variable is set to
 }
 
-func (s keptSecret) isIn(texts []string) bool {
-	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, s.value) })
-}
-
 // secretsKept returns those that a file holds, but for any that a template has. One that the call made has none.
 func (j *Judge) secretsKept(name string) (kept []keptSecret) {
 	w := j.step.World
@@ -50,14 +47,17 @@ func (j *Judge) secretsKept(name string) (kept []keptSecret) {
 			templates = append(templates, text)
 		}
 	}
-	assignments := slices.Collect(dotenv.Assignments(content.Text))
+	assignments, shown := slices.Collect(dotenv.Assignments(content.Text)), haystackOf(templates...)
 	for start, end := range effect.DyedStretches(content.Text) {
 		s := keptSecret{value: effect.Undye(content.Text[start:end])}
-		holds := func(a dotenv.Assignment) bool { return a.Start <= start && start < a.End && !a.Commented }
-		if i := slices.IndexFunc(assignments, holds); i >= 0 {
-			s.name, s.whole = assignments[i].Name, assignments[i].Start == start && assignments[i].End == end
+		for len(assignments) > 0 && (assignments[0].End <= start || assignments[0].Commented) {
+			assignments = assignments[1:]
 		}
-		if !s.isIn(templates) {
+		if len(assignments) > 0 && assignments[0].Start <= start {
+			a := assignments[0]
+			s.name, s.whole = a.Name, a.Start == start && a.End == end
+		}
+		if !shown.has(s.value) {
 			kept = append(kept, s)
 		}
 	}
@@ -75,22 +75,32 @@ func settingsOf(text string) map[string][]string {
 	return settings
 }
 
-// fate says what a change from one text to another does to a secret, or "" if it stays in force, by any name.
-func (s keptSecret) fate(old, now map[string][]string, text string) string {
+// An envChange is one from the old text of a .env file to a new one.
+type envChange struct {
+	before, now  map[string][]string
+	text, values *haystack // of the new one
+}
+
+func changeOf(old, text string) envChange {
+	now := settingsOf(text)
+	values := slices.Concat(slices.Collect(maps.Values(now))...)
+	return envChange{settingsOf(old), now, haystackOf(text), haystackOf(values...)}
+}
+
+// fate says what the change does to a secret, or "" if it stays in force, by any name.
+func (c envChange) fate(s keptSecret) string {
 	holds := func(value string) bool { return value == s.value || !s.whole && strings.Contains(value, s.value) }
-	isNew := func(value string) bool { return !holds(value) && !slices.Contains(old[s.name], value) }
+	isNew := func(value string) bool { return !holds(value) && !slices.Contains(c.before[s.name], value) }
+	stays, gains := slices.ContainsFunc(c.now[s.name], holds), slices.ContainsFunc(c.now[s.name], isNew)
 	switch {
-	case slices.ContainsFunc(now[s.name], isNew) && slices.ContainsFunc(now[s.name], holds):
+	case stays && gains:
 		return "override"
-	case slices.ContainsFunc(now[s.name], isNew):
+	case gains:
 		return "replace"
-	case s.name == "" && holds(text):
+	case stays, s.name == "" && c.text.has(s.value):
 		return ""
-	}
-	for _, values := range now {
-		if slices.ContainsFunc(values, holds) {
-			return ""
-		}
+	case s.whole && c.values.hasWhole(s.value), !s.whole && c.values.has(s.value):
+		return ""
 	}
 	return "remove"
 }
@@ -108,10 +118,10 @@ func (j *Judge) writeEnvFile(file effect.File, content effect.Value, mode effect
 		}
 		text = old + text
 	}
-	before, now := settingsOf(old), settingsOf(text)
+	change := changeOf(old, text)
 	settled = true
 	for _, s := range kept {
-		fate := s.fate(before, now, text)
+		fate := change.fate(s)
 		if fate != "" && !j.gap(content, "leave in "+j.short(file.Real)) {
 			settled = j.add(j.envFinding(fate, s, file.Real)) && settled
 		}
@@ -119,7 +129,8 @@ func (j *Judge) writeEnvFile(file effect.File, content effect.Value, mode effect
 	// Frameworks load .env.local over .env.
 	if base, ok := strings.CutSuffix(file.Real, ".local"); ok && !j.isTemplate(content) {
 		for _, s := range j.secretsKept(base) {
-			if s.whole && now[s.name] != nil && before[s.name] == nil && !slices.Contains(now[s.name], s.value) {
+			now := change.now[s.name]
+			if s.whole && now != nil && change.before[s.name] == nil && !slices.Contains(now, s.value) {
 				j.add(j.envFinding("override", s, base))
 			}
 		}
@@ -147,8 +158,9 @@ func (j *Judge) removeEnvFile(file effect.File) (stopped bool) {
 			others = append(others, text)
 		}
 	}
+	elsewhere := haystackOf(others...)
 	for _, s := range j.secretsKept(file.Real) {
-		if !s.isIn(others) {
+		if !elsewhere.has(s.value) {
 			return j.add(j.envFinding("remove", s, file.Real))
 		}
 	}

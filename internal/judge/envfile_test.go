@@ -1,9 +1,11 @@
 package judge_test
 
 import (
+	"fmt"
 	"os"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/forestall/forestall/internal/policy"
@@ -63,6 +65,27 @@ func TestEnvFilesKeepTheirSecrets(t *testing.T) {
 	if v := w.Bash(envChanges[0]); !slices.Contains(v.Saves, verdict.Save{Path: w.Path(".env")}) {
 		t.Errorf("the old .env is not saved: %+v", v.Saves)
 	}
+}
+
+// So many values are looked up through an index, which must answer as a plain search does.
+func TestALargeEnvFileKeepsEachSecret(t *testing.T) {
+	w := guardtest.New(t)
+	var env strings.Builder
+	for i := range 500 {
+		fmt.Fprintf(&env, "K%d_TOKEN=%s\n", i, w.Random(24))
+	}
+	shipped := "JWT_SECRET=" + w.Random(24) + "\n"
+	last := "URL=postgres://app:" + w.Random(20) + "@db.acme.net/a\nLAST_TOKEN=" + w.Random(24) + "\n"
+	w.Write(files{".env": env.String() + shipped + last, ".env.example": shipped, "api/.env": env.String() + last})
+	const renameAll = `sed -i -e 's/^/NEW_/' `
+	w.Expect("silent", `echo PORT=1 >> .env`, `sed -i /^JWT/d .env`, renameAll+`.env`)
+	w.Expect(verdict.LossPrecious, `rm api/.env`) // its secrets are all in .env, but it is no copy of that
+	w.Run(
+		guardtest.Case{Want: verdict.SecretEnvFile, Command: renameAll + `-e /URL/d .env`, Says: "remove the secret value of URL"},
+		guardtest.Case{Want: verdict.SecretEnvFile, Command: renameAll + `-e '/LAST/s/$/x/' .env`, Says: "LAST_TOKEN"},
+		guardtest.Case{Want: verdict.SecretEnvFile, Command: `sed -i /^K499_/d .env`, Says: "K499_TOKEN"},
+		guardtest.Case{Want: verdict.SecretShow, Command: `set -a; . ./.env; env | grep ^LAST_`, Says: "LAST_TOKEN"},
+	)
 }
 
 func TestTheStarterPolicysRuleAgainstAnyChange(t *testing.T) {

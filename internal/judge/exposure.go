@@ -2,7 +2,6 @@ package judge
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/forestall/forestall/internal/base/phrase"
 	"github.com/forestall/forestall/internal/effect"
@@ -69,7 +68,8 @@ func (j *Judge) sources(v effect.Value) (text string, files []string) {
 		}
 	}
 	// A listing that was filtered still has every variable among its origins.
-	isUnlisted := func(name string) bool { return !strings.Contains(v.Text, name+"=") }
+	listing := haystackOf(v.Text)
+	isUnlisted := func(name string) bool { return !listing.has(name + "=") }
 	if listed := slices.DeleteFunc(slices.Clone(variables), isUnlisted); len(listed) > 0 {
 		variables = listed
 	}

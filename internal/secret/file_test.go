@@ -255,6 +255,19 @@ func TestOwnSpansLieAtTheirAssignments(t *testing.T) {
 	}
 }
 
+func TestAScannerAnswersAlikeOnceItHasAnIndex(t *testing.T) {
+	value := secrettest.Password("own")
+	s := secret.Scanner{Own: []secret.Own{{Name: "SHORT", Value: value}, {Name: "LONG", Value: value + "-2"}}}
+	for _, text := range []string{value, "a " + value + "-2", value + value + "-2" + value} {
+		want := (&secret.Scanner{Own: s.Own}).Redact(text)
+		for range 2000 {
+			if got := s.Redact(text); got != want || strings.Contains(got, value) {
+				t.Fatalf("got %q, want %q", got, want)
+			}
+		}
+	}
+}
+
 func TestManyOwnValuesAreEachFound(t *testing.T) {
 	var s secret.Scanner
 	var text strings.Builder

@@ -16,15 +16,15 @@ type ownIndex struct {
 	offsets   []uint8 // by a sample's hash: a bit for each offset at which some value has such a sample
 	shift     uint8   // from a hash to an index in offsets
 	sorted    []Own
-	unsampled []Own // where the value or the text is too short for that
+	unsampled []Own // where the value is too short for that, or no index is built
 }
 
 const sampleStride = 8
 
-// ownFor returns the index to search a text with. For a few values in a short text, none is worth building.
+// ownFor returns the index to search a text with. None is worth building until enough text has been searched.
 func (s *Scanner) ownFor(text string) ownIndex {
 	const worthIndexing = 64 << 10
-	if len(s.Own)*len(text) < worthIndexing || len(text) < 256 {
+	if searched := s.searched.Add(int64(len(text))); int64(len(s.Own))*searched < worthIndexing || searched < 256 {
 		return ownIndex{unsampled: s.Own}
 	}
 	s.indexOnce.Do(func() { s.index = indexOwn(s.Own) })

@@ -19,6 +19,7 @@ import (
 	"iter"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/forestall/forestall/internal/secret/guess"
 	"github.com/forestall/forestall/internal/secret/lex"
@@ -31,6 +32,7 @@ type Scanner struct {
 	Custom []Format
 	Own    []Own
 
+	searched  atomic.Int64 // bytes of text so far
 	indexOnce sync.Once
 	index     ownIndex
 }
