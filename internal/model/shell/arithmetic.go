@@ -53,14 +53,10 @@ func (r *runner) arithmetic(expr syntax.ArithmExpr) number {
 	switch expr := expr.(type) {
 	case *syntax.Word:
 		v := r.text(expr)
-		if syntax.ValidName(v.Text) {
-			v = r.get(v.Text)
-		} else if inner := quotedArithmetic(v); inner != nil {
+		if inner := quotedArithmetic(v); inner != nil {
 			return r.arithmetic(inner)
 		}
-		x := numberIn(cmp.Or(v.Text, "0"))
-		x.from = v
-		return x
+		return r.numberFor(v)
 	case *syntax.ParenArithm:
 		return r.arithmetic(expr.X)
 	case *syntax.UnaryArithm:
@@ -69,6 +65,25 @@ func (r *runner) arithmetic(expr syntax.ArithmExpr) number {
 		return r.binary(expr)
 	}
 	return number{}
+}
+
+// operand leaves a word that holds an expression unknown.
+// The shell splices it in, so its operators mix with those around it.
+func (r *runner) operand(expr syntax.ArithmExpr) number {
+	if word, ok := expr.(*syntax.Word); ok {
+		return r.numberFor(r.text(word))
+	}
+	return r.arithmetic(expr)
+}
+
+// numberFor reads a number, or the name of a variable that has one.
+func (r *runner) numberFor(v effect.Value) number {
+	if syntax.ValidName(v.Text) {
+		v = r.get(v.Text)
+	}
+	x := numberIn(cmp.Or(v.Text, "0"))
+	x.from = v
+	return x
 }
 
 // quotedArithmetic reads an expression that was one word to the parser, as in let "n = n + 1". It is nil for others.
@@ -86,7 +101,7 @@ func quotedArithmetic(v effect.Value) syntax.ArithmExpr {
 }
 
 func (r *runner) unary(expr *syntax.UnaryArithm) number {
-	x := r.arithmetic(expr.X)
+	x := r.operand(expr.X)
 	switch op := expr.Op.String(); op {
 	case "++", "--":
 		next := r.assignNumber(expr.X, calculate(op[:1], x, exactly(1)))
@@ -104,14 +119,14 @@ func (r *runner) unary(expr *syntax.UnaryArithm) number {
 }
 
 func (r *runner) binary(expr *syntax.BinaryArithm) number {
-	x := r.arithmetic(expr.X)
+	x := r.operand(expr.X)
 	if choice, ok := expr.Y.(*syntax.BinaryArithm); ok && expr.Op == syntax.TernQuest && x.known {
 		if x.n != 0 {
-			return r.arithmetic(choice.X)
+			return r.operand(choice.X)
 		}
-		return r.arithmetic(choice.Y)
+		return r.operand(choice.Y)
 	}
-	y := r.arithmetic(expr.Y)
+	y := r.operand(expr.Y)
 	switch op := expr.Op.String(); op {
 	case ",":
 		return y

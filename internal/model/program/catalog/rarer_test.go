@@ -28,6 +28,7 @@ func TestRarerForms(t *testing.T) {
 		`wsl --unregister Ubuntu`,
 		`let 'n = 6 / 2'; [ $n -eq 3 -a -d notes ] && rm -r notes`,
 		`n=0; let "n += 1"; [ $n = 0 ] || rm -r notes`, `n=0; let "n = $(nproc) + 1"; [ $n = 0 ] || rm -r notes`,
+		`x=1+1; [ $(( $x * 2 )) = 3 ] && rm -r notes`, `x=1+1; [ $(( -$x )) = 0 ] && rm -r notes`,
 		`cat .env > /dev/stderr`,
 	)
 	w.Expect("silent",
@@ -42,6 +43,7 @@ func TestRarerForms(t *testing.T) {
 		`rsync -a --delete --exclude-from keep.txt docs/ notes/`,
 		`rsync -a --delete --filter 'protect todo.md' docs/ notes/`,
 		`dd if=README.md of=~/.bashrc oflag=append conv=notrunc`,
+		`x=1+1; [ $(( ($x) * 2 )) = 4 ] || rm -r notes`,
 		`let 'n = 7 % 2'; [ $n -eq 0 -o -L notes ] && rm -r notes`,
 		`[ "$(git symbolic-ref --short HEAD)" = main ] || git reset --hard`,
 	)
