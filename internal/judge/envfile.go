@@ -33,6 +33,14 @@ type keptSecret struct {
 	whole       bool   // it is all that its variable is set to
 }
 
+// isAmong reports whether one of some values holds the secret as its variable did: whole, or as a part.
+func (s keptSecret) isAmong(values *haystack) bool {
+	if s.whole {
+		return values.hasWhole(s.value)
+	}
+	return values.has(s.value)
+}
+
 // secretsKept returns those that a file holds, but for any that a template has. One that the call made has none.
 func (j *Judge) secretsKept(name string) (kept []keptSecret) {
 	w := j.step.World
@@ -64,42 +72,58 @@ func (j *Judge) secretsKept(name string) (kept []keptSecret) {
 	return kept
 }
 
-// settingsOf returns the values that a text gives each name, as they are written.
-func settingsOf(text string) map[string][]string {
-	settings := map[string][]string{}
+// settingsOf returns the set of values that a text gives each name, as they are written.
+func settingsOf(text string) map[string]map[string]bool {
+	settings := map[string]map[string]bool{}
 	for a := range dotenv.Assignments(text) {
-		if !a.Commented {
-			settings[a.Name] = append(settings[a.Name], text[a.Start:a.End])
+		if a.Commented {
+			continue
 		}
+		if settings[a.Name] == nil {
+			settings[a.Name] = map[string]bool{}
+		}
+		settings[a.Name][text[a.Start:a.End]] = true
 	}
 	return settings
 }
 
 // An envChange is one from the old text of a .env file to a new one.
 type envChange struct {
-	before, now  map[string][]string
-	text, values *haystack // of the new one
+	settings     map[string]changedSetting // by name
+	text, values *haystack                 // of the new one
+}
+
+// A changedSetting is what the new text gives one name.
+type changedSetting struct {
+	values *haystack
+	added  []string // those that the old text did not give it
+	isNew  bool     // the old text gave it none
 }
 
 func changeOf(old, text string) envChange {
-	now := settingsOf(text)
-	values := slices.Concat(slices.Collect(maps.Values(now))...)
-	return envChange{settingsOf(old), now, haystackOf(text), haystackOf(values...)}
+	before, settings := settingsOf(old), map[string]changedSetting{}
+	var all []string
+	for name, set := range settingsOf(text) {
+		values := slices.Collect(maps.Keys(set))
+		now := changedSetting{values: haystackOf(values...), isNew: before[name] == nil}
+		all = append(all, values...)
+		now.added = slices.DeleteFunc(values, func(value string) bool { return before[name][value] })
+		settings[name] = now
+	}
+	return envChange{settings, haystackOf(text), haystackOf(all...)}
 }
 
 // fate says what the change does to a secret, or "" if it stays in force, by any name.
 func (c envChange) fate(s keptSecret) string {
-	holds := func(value string) bool { return value == s.value || !s.whole && strings.Contains(value, s.value) }
-	isNew := func(value string) bool { return !holds(value) && !slices.Contains(c.before[s.name], value) }
-	stays, gains := slices.ContainsFunc(c.now[s.name], holds), slices.ContainsFunc(c.now[s.name], isNew)
+	now, isSet := c.settings[s.name]
+	stays := isSet && s.isAmong(now.values)
+	gains := slices.ContainsFunc(now.added, func(value string) bool { return !s.isAmong(haystackOf(value)) })
 	switch {
 	case stays && gains:
 		return "override"
 	case gains:
 		return "replace"
-	case stays, s.name == "" && c.text.has(s.value):
-		return ""
-	case s.whole && c.values.hasWhole(s.value), !s.whole && c.values.has(s.value):
+	case stays, s.name == "" && c.text.has(s.value), s.isAmong(c.values):
 		return ""
 	}
 	return "remove"
@@ -129,8 +153,7 @@ func (j *Judge) writeEnvFile(file effect.File, content effect.Value, mode effect
 	// Frameworks load .env.local over .env.
 	if base, ok := strings.CutSuffix(file.Real, ".local"); ok && !j.isTemplate(content) {
 		for _, s := range j.secretsKept(base) {
-			now := change.now[s.name]
-			if s.whole && now != nil && change.before[s.name] == nil && !slices.Contains(now, s.value) {
+			if now := change.settings[s.name]; s.whole && now.isNew && !s.isAmong(now.values) {
 				j.add(j.envFinding("override", s, base))
 			}
 		}

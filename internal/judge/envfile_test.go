@@ -88,6 +88,20 @@ func TestALargeEnvFileKeepsEachSecret(t *testing.T) {
 	)
 }
 
+func TestAnEnvFileThatSetsOneNameManyTimes(t *testing.T) {
+	w := guardtest.New(t)
+	var env strings.Builder
+	for range 2000 {
+		fmt.Fprintf(&env, "API_TOKEN=%s\n", w.Random(24))
+	}
+	w.Write(files{".env": env.String()})
+	w.Expect("silent", `echo PORT=1 >> .env`, `sed -i 's/^/NEW_/' .env`)
+	w.Run(
+		guardtest.Case{Want: verdict.SecretEnvFile, Command: `sed -i '$d' .env`, Says: "remove the secret value of API_TOKEN"},
+		guardtest.Case{Want: verdict.SecretEnvFile, Command: `echo API_TOKEN=dev >> .env`, Says: "override"},
+	)
+}
+
 func TestTheStarterPolicysRuleAgainstAnyChange(t *testing.T) {
 	w := withEnvFiles(t)
 	if err := policy.Init(w.ProjectPolicy()); err != nil {
