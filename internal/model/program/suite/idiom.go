@@ -45,8 +45,6 @@ func squeezed(line string) string {
 	}, strings.ToLower(line))
 }
 
-func holds(text, idioms string) bool { return phrase.Within(idioms, text) }
-
 // A store is the kind of database that a test empties.
 type store uint8
 
@@ -66,13 +64,14 @@ func emptied(meter effect.Meter, source string) (kind store, helper string) {
 			continue
 		}
 		switch plain := squeezed(line); {
-		case holds(plain, "expect( assert tohavebeen mock") || isTitle(plain):
+		case phrase.Within("expect( assert tohavebeen mock", plain) || isTitle(plain):
 		case phrase.HasAny(refreshing, connection.Identifiers(line)) && !strings.Contains(line, `use Illuminate`):
 			return laravel, ""
-		case holds(plain, emptyingRedis):
+		case phrase.Within(emptyingRedis, plain):
 			return redis, ""
-		case holds(plain, emptying), deletesModel(plain), holds(plain, "downgrade(") && holds(plain, `"base"`),
-			holds(squeezed(before)+plain, `exec query raw sql" .run( text(`) && losesRows(meter, line):
+		case phrase.Within(emptying, plain), deletesModel(plain),
+			phrase.Within("downgrade(", plain) && phrase.Within(`"base"`, plain),
+			phrase.Within(`exec query raw sql" .run( text(`, squeezed(before)+plain) && losesRows(meter, line):
 			return tables, ""
 		case helper == "":
 			helper = emptierIn(line)
@@ -105,7 +104,7 @@ func emptierIn(line string) string {
 		words := resource.Words(name)
 		if len(words) > 1 && phrase.Has("reset clear clean cleanup truncate drop wipe", words[0]) &&
 			(phrase.Has("db database tables collections", words[len(words)-1]) || name == "truncateAll") &&
-			holds(line, name+"( ("+name+")") && !phrase.HasAny("def function func fn", names) {
+			phrase.Within(name+"( ("+name+")", line) && !phrase.HasAny("def function func fn", names) {
 			return name
 		}
 	}
@@ -116,14 +115,14 @@ func emptierIn(line string) string {
 func deletesModel(plain string) bool {
 	plain = strings.TrimSuffix(plain, ";")
 	switch {
-	case holds(plain, "filter where"):
+	case phrase.Within("filter where", plain):
 		return false
-	case strings.HasPrefix(plain, "await") && holds(plain, ".truncate() .truncate({ .drop()"):
+	case strings.HasPrefix(plain, "await") && phrase.Within(".truncate() .truncate({ .drop()", plain):
 		return true
 	case strings.HasPrefix(plain, "awaitdb.delete("):
-		return strings.HasSuffix(plain, ")") && !holds(plain, `"`)
+		return strings.HasSuffix(plain, ")") && !phrase.Within(`"`, plain)
 	}
-	return holds(plain, ".query( execute( .exec(") && holds(plain, ".delete() (delete(")
+	return phrase.Within(".query( execute( .exec(", plain) && phrase.Within(".delete() (delete(", plain)
 }
 
 // losesRows reports whether the SQL in a line's strings, or on a line of its own, loses rows wholesale.
@@ -143,8 +142,9 @@ func losesRows(meter effect.Meter, line string) bool {
 func isolates(source string) bool {
 	for line := range connection.Lines(source) {
 		plain := squeezed(line)
-		if holds(plain, ownDatabase) && !connection.FallsBack(line) && !holds(plain, "baseurl http:// ws://") ||
-			holds(plain, mocks) && phrase.HasAny(drivers, resource.Words(line)) {
+		if phrase.Within(ownDatabase, plain) && !connection.FallsBack(line) &&
+			!phrase.Within("baseurl http:// ws://", plain) ||
+			phrase.Within(mocks, plain) && phrase.HasAny(drivers, resource.Words(line)) {
 			return true
 		}
 	}

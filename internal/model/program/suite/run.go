@@ -61,7 +61,7 @@ func (r *run) emptiedBy(file string, few bool) store {
 		return kind
 	}
 	defined := helper != "" &&
-		holds(squeezed(r.text(file)), strings.ToLower("function"+helper+" def"+helper+" func"+helper+" const"+helper))
+		phrase.Within(strings.ToLower("function"+helper+" def"+helper+" func"+helper+" const"+helper), squeezed(r.text(file)))
 	for _, imported := range r.imports(file) {
 		defines := helper != "" && strings.Contains(r.text(imported), helper)
 		if defined = defined || defines; defines || r.isTest(imported) {
@@ -87,7 +87,7 @@ func (r *run) envFiles() (files []string) {
 	for _, file := range r.shared {
 		if path.Base(file) != "package.json" {
 			files = append(files, connection.EnvFilesIn(r.text(file))...)
-			loadsTestEnv = loadsTestEnv || holds(r.text(file), ".env.test .env.$ loadEnv next/jest dotenv-flow")
+			loadsTestEnv = loadsTestEnv || phrase.Within(".env.test .env.$ loadEnv next/jest dotenv-flow", r.text(file))
 		}
 	}
 	for i, file := range files {
@@ -108,7 +108,7 @@ func (r *run) envFiles() (files []string) {
 // isUsed reports whether the tests would run what a file holds, which they need not for pytest's fixtures.
 func (r *run) isUsed(file string, tests []string) bool {
 	text := r.text(file)
-	if path.Base(file) != "conftest.py" || !strings.Contains(text, "fixture") || holds(text, "autouse pytest_") {
+	if path.Base(file) != "conftest.py" || !strings.Contains(text, "fixture") || phrase.Within("autouse pytest_", text) {
 		return true
 	}
 	for line := range connection.Lines(text) {

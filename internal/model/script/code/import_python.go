@@ -87,7 +87,6 @@ func (r *reader) submodule(parent *value, name string) *value {
 	return r.member(parent, name)
 }
 
-// hasLibrary reports whether a table has functions of a library.
 // runPython is runpy, which plays a file or a module as the program.
 func runPython(c *call) *value {
 	if c.name == "run_module" {

@@ -50,6 +50,7 @@ func (t table) find(name string) action {
 	return nil
 }
 
+// hasLibrary reports whether the table has functions of a library.
 func (t table) hasLibrary(name string) bool {
 	_, has := t.index()[name+"."]
 	return has
